@@ -83,6 +83,12 @@ def test_a_name_never_shows_the_value_of_another_call(record_of):
     assert at_the_end(record) == ([(7, {"way": "55"}), (4, {"left": "0"})], {"way": "77"})
 
 
+def test_only_the_first_hundred_variables_are_shown_and_none_that_python_made(record_of):
+    many = "".join(f"v{n} = {n}\n" for n in range(101))
+    [(_, own)], shared = at_the_end(record_of(f"__hidden__ = 1\n{many}", many))
+    assert own == shared == {f"v{n}": str(n) for n in range(100)}
+
+
 def test_a_robots_turns_are_beats_and_endless_ones_leave_its_face_true(record_of):
     top = "from mazesim.robot import *\n"
     record = record_of("for _ in range(1001): turn_right()\nforward()\nturn_left()", top, False)

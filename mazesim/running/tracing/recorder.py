@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from inspect import CO_OPTIMIZED
-from itertools import islice
 from pathlib import Path
 from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -26,8 +25,9 @@ from mazesim.running.tracing.values import Values
 MOST_REPLIES = 8
 CHECK_EVERY = 1000  # moves, and notes
 WORK_OF_A_MOMENT = 12  # with a few small variables; large ones fill a window sooner
-MOST_CALLS, MOST_VARIABLES = 12, 100
+MOST_CALLS = 12
 _CODE = (FunctionType, BuiltinFunctionType, MethodType, type, ModuleType)
+_HIDDEN = ("__", ".")  # how the names that Python makes begin
 _OUR_NAMES = {name: getattr(player, name) for name in player.__all__}
 
 
@@ -210,28 +210,27 @@ def moment_of(
     values.work += 6 + len(stack) // 20
     calls = []
     for frame in reversed(stack[:MOST_CALLS]):
-        code = frame.f_code
-        line = Line(code.co_filename, numbers.get(frame) or frames.line_of(frame).number)
-        calls.append(Call(line, values.scope(code.co_name, _variables(_locals_of(frame)))))
+        code, number = frame.f_code, numbers.get(frame) or frame.f_lineno
+        line = Line(code.co_filename, number) if number else frames.line_of(frame)
+        calls.append(Call(line, values.scope(code.co_name, _locals_of(frame))))
     shared = values.scope("", _globals_of(stack[0]) if stack else ())
     return Moment(at, kind, tuple(calls), len(stack), shared, tuple(replies), printed)
 
 
-def _locals_of(frame: FrameType) -> Iterable[tuple[str, object]]:
+def _locals_of(frame: FrameType) -> list[tuple[str, object]]:
     own, code = frame.f_locals, frame.f_code
+    names: Iterable[str] = ()
     if code.co_flags & CO_OPTIMIZED:  # their own order depends on when they were last looked at
-        names = dict.fromkeys((*code.co_varnames, *code.co_cellvars, *code.co_freevars))
-        return [(name, own[name]) for name in names if name in own]
+        names = dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars)
     # The body of a class keeps its names in whatever the solver's metaclass likes.
-    return [*own.items()] if type(own) is dict and own is not frame.f_globals else ()
+    elif type(own) is dict and own is not frame.f_globals:
+        names = [name for name in own if type(name) is str]
+    return [(name, own[name]) for name in names if name in own and not name.startswith(_HIDDEN)]
 
 
 def _globals_of(frame: FrameType) -> Iterator[tuple[str, object]]:
     """Not what the file defines or imports: that would bury the few that hold data."""
-    named = ((n, v) for n, v in frame.f_globals.items() if not issubclass(type(v), _CODE))
-    return ((n, v) for n, v in _variables(named) if _OUR_NAMES.get(n, _CODE) is not v)
-
-
-def _variables(named: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
-    own = (each for each in named if type(each[0]) is str and not each[0].startswith(("__", ".")))
-    return islice(own, MOST_VARIABLES)
+    for name, value in frame.f_globals.items():
+        is_own = type(name) is str and _OUR_NAMES.get(name, _CODE) is not value
+        if is_own and not (name.startswith(_HIDDEN) or issubclass(type(value), _CODE)):
+            yield name, value

@@ -19,6 +19,7 @@ from mazesim.core.record import Value
 from mazesim.language import tr, tr_count
 
 MOST_LETTERS, MOST_ITEMS = 60, 8  # in a value's own few words
+MOST_VARIABLES = 100
 MOST_PARTS = (50, 25, 8)  # of a variable, of each of its parts, and of each of theirs
 LONGEST_PATH = 1000  # letters: a path must be seen whole before the text is cut short
 
@@ -49,7 +50,8 @@ class Values:
         self._met = {}
 
     def scope(self, name: str, variables: Iterable[tuple[str, object]]) -> int:
-        return self.add(Value(name, tuple((n, self.place_of(value)) for n, value in variables)))
+        parts = [(n, self.place_of(value)) for n, value in islice(variables, MOST_VARIABLES)]
+        return self.add(Value(name, tuple(parts)))
 
     def add(self, value: Value) -> int:
         if (place := self._places.get(value)) is None:
