@@ -212,6 +212,23 @@ def test_the_pages_own_clock_stands_in_the_way_of_no_loop_proof(in_spiral):
     assert in_spiral.run().startswith("looping")
 
 
+def test_the_legend_names_what_the_message_points_at_only_at_the_end(in_spiral):
+    in_spiral.write_body("Move(dRight)")
+    in_spiral.run()
+    assert "the opening never tried" in in_spiral.page.inner_text("#legend")
+    in_spiral.press("Back")
+    assert "the opening never tried" not in in_spiral.page.inner_text("#legend")
+
+
+def test_a_message_stays_where_it_was_scrolled_to_until_it_changes(pupil):
+    after_saying = """(word) => {
+      byId("status").scrollTop = 10;
+      say("running", `${word} `.repeat(400));
+      return byId("status").scrollTop;
+    }"""
+    assert [pupil.page.evaluate(after_saying, w) for w in ("one", "one", "two")] == [0, 10, 0]
+
+
 def test_a_solver_can_import_another_file(in_spiral):
     pupil = in_spiral
     pupil.press("New file")

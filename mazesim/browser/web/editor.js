@@ -38,7 +38,7 @@ class Editor {
     });
     this.box.on("renderLine", hangWhenWrapped);
     byId("file").addEventListener("change", ({ target }) => this.choose(target.value));
-    new ResizeObserver(() => this.box.refresh()).observe(byId("editor"));
+    new ResizeObserver(() => this.box.setSize()).observe(byId("editor"));
     this.letTabLeave();
   }
 
@@ -100,18 +100,20 @@ class Editor {
 
   // Each line is [file, number], and the innermost call is last. A message goes under that.
   mark(lines, message = "", kind = "beat") {
-    const [name, number] = lines.at(-1) ?? [];
-    this.unmark();
-    if (this.textOf(name) === undefined) return;
-    if (name !== this.name) this.open(name);
-    for (const [file, caller] of lines.slice(0, -1)) if (file === name && caller !== number) this.tint(caller, "caller");
-    const line = this.tint(number, message ? "at-fault" : "lit");
-    if (kind === "line") this.tint(number, "line-moment");
-    if (message) {
-      const widget = this.box.addLineWidget(line, element("div", message, "fault"));
-      this.undoMarks.push(() => widget.clear());
-    }
-    this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, message ? 80 : 24);
+    this.box.operation(() => { // which lays the editor out once, and not for each line
+      const [name, number] = lines.at(-1) ?? [];
+      this.unmark();
+      if (this.textOf(name) === undefined) return;
+      if (name !== this.name) this.open(name);
+      for (const [file, caller] of lines.slice(0, -1)) if (file === name && caller !== number) this.tint(caller, "caller");
+      const line = this.tint(number, message ? "at-fault" : "lit");
+      if (kind === "line") this.tint(number, "line-moment");
+      if (message) {
+        const widget = this.box.addLineWidget(line, element("div", message, "fault"));
+        this.undoMarks.push(() => widget.clear());
+      }
+      this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, message ? 80 : 24);
+    });
   }
 
   tint(number, className) {

@@ -192,12 +192,12 @@ class Session {
 
   show() {
     const { run, stepper, grid } = this;
-    showPosition(run);
     if (this.follows) grid.bringIntoView(run.focus);
     this.follows = true;
     grid.replies = stepper.moment?.replies;
-    grid.showLegend();
+    if (run.namedAtTheEnd.length) grid.showLegend();
     grid.draw();
+    showPosition(run);
     this.panel.show(stepper);
     if (run.hasEnded) this.end();
     else this.sayUnderWay();

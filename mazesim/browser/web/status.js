@@ -4,12 +4,13 @@
 function say(title, message, { good, cost = "", offer } = {}) {
   byId("news").className = good === undefined ? "" : good ? "good" : "bad";
   for (const [id, text] of Object.entries({ outcome: title, cost, message })) {
-    if (byId(id).textContent !== text) byId(id).textContent = text; // a screen reader says each change
+    if (byId(id).textContent === text) continue; // a screen reader says each change
+    byId(id).textContent = text;
+    byId("status").scrollTop = 0;
   }
   const [caption, action] = offer ?? [], button = byId("offer");
   if (!offer && document.activeElement === button) byId("start").focus();
   Object.assign(button, { hidden: !offer, textContent: caption ?? "", onclick: action });
-  byId("status").scrollTop = 0;
 }
 
 const sentences = (...some) => some.filter(Boolean).join(" ");
