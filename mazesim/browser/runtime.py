@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -81,6 +82,5 @@ def _as_text(data: bytes) -> bytes:
         its_tops = bytes((byte >> 7) << part for byte in range(256))
         tops |= int.from_bytes(data[part * size : (part + 1) * size].translate(its_tops))
     text = data.translate(bytes(range(128)) * 2) + tops.to_bytes(size)
-    for byte in b"\0\r<":  # HTML would not keep these, so they get a top bit, which nobody reads
-        text = text.replace(bytes([byte]), chr(byte + 128).encode())
-    return text
+    # HTML would not keep these, so they get a top bit, which nobody reads.
+    return re.sub(rb"[\0\r]|<(?=[/!])", lambda found: chr(found[0][0] + 128).encode(), text)

@@ -8,8 +8,8 @@ import { loadPyodide } from "pyodide/pyodide.mjs";
 import createModule from "pyodide/pyodide.asm.mjs";
 
 const STANDARD = "python_stdlib.zip";
-const CONSTANTS = 4_000_000; // bytes at the start of the memory, as in worker.js
-const WARM_UP = "import mazesim.browser.worker.jobs; mazesim.browser.worker.jobs.warm_up()";
+const PAGE = 4096; // bytes of memory, as in worker.js
+const WARM_UP = "from mazesim.browser.worker import warming; warming.load_a_first_run()";
 
 // A first Python finds out which modules are needed, and compiles them without what no
 // solver needs. The second, which is kept, then has far less in its memory.
@@ -35,7 +35,7 @@ json.dumps(used), [*ours.items(), ("${STANDARD}", standard.getvalue())]
 `;
 
 // What has been freed would only make the snapshot pack worse.
-function wipeFreeMemory({ _malloc, _free, _sbrk, HEAPU8 }) {
+function wipeFreeMemory({ _malloc, _free, _sbrk, _emscripten_stack_get_end, stackSave, HEAPU8 }) {
   const top = _sbrk(0), taken = [];
   for (let size = 2 ** 16; size > 0; size -= size > 256 ? size / 2 : 8) {
     let at;
@@ -43,6 +43,7 @@ function wipeFreeMemory({ _malloc, _free, _sbrk, HEAPU8 }) {
     _free(at);
   }
   taken.forEach((at) => _free(at));
+  HEAPU8.fill(0, _emscripten_stack_get_end() + 8, stackSave()); // the first 8 bytes guard the stack
 }
 
 const files = parted(receive());
@@ -51,19 +52,30 @@ const [used, compiled] = first.runPython(`${WARM_UP}; import sys; needed = [*sys
 
 let blank;
 function createAndLook(settings) {
-  settings.preRun.push(({ HEAPU8 }) => (blank = HEAPU8.slice(0, CONSTANTS)));
+  settings.preRun.push(({ HEAPU8 }) => (blank = HEAPU8.slice()));
   return createModule(settings);
 }
 const kept = await startPython(new Map([...files, ...compiled]), loadPyodide, createAndLook, { _makeSnapshot: true });
 // The page's zip has the rest of the library, so what is known of this one must go.
 kept.runPython(`${WARM_UP}; import gc, zipimport; zipimport._zip_directory_cache.clear(); gc.collect()`);
+const spin = kept.runPython("warming.spin(); id(warming.spin)");
 wipeFreeMemory(kept._module);
 const snapshot = kept.makeMemorySnapshot(), memory = snapshot.subarray(-kept._module.HEAPU8.length);
 
-// The constants are in the wasm file too, so they become zeros, which pack to nothing. The empty
-// stack after them is left out, and so is the empty end.
-blank.forEach((byte, at) => (memory[at] ^= byte));
-const heapAt = memory.findIndex((byte, at) => byte && at >= CONSTANTS), heap = memory.subarray(heapAt, kept._module._sbrk(0));
+// Below the heap, only what Python has changed is kept. The rest is the wasm file's constants, the empty
+// stack, and a pointer that each browser sets for itself: WebKit would crash on Deno's.
+const heap = kept._module.stackSave(), top = kept._module._sbrk(0);
+for (let at = 0; at < heap; at++) memory[at] ^= blank[at];
+
+// Pyodide's own header, two addresses, and then each page that is needed, after its address.
+const writeAddresses = (...addresses) => write(new Uint8Array(Uint32Array.from(addresses).buffer));
 write(new TextEncoder().encode(`${used}\n`));
-for (const part of [snapshot.subarray(0, memory.byteOffset + CONSTANTS), heap, new Uint8Array(Uint32Array.of(heapAt, heap.length).buffer)]) write(part);
+write(snapshot.subarray(0, memory.byteOffset));
+writeAddresses(heap, spin);
+for (let at = 0; at < top; at += PAGE) {
+  const page = memory.subarray(at, at + PAGE);
+  if (at < heap && !page.some(Boolean)) continue;
+  writeAddresses(at);
+  write(page);
+}
 exit();

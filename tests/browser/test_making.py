@@ -23,6 +23,7 @@ from mazesim import BadInput, generate
 from mazesim.browser.contents import blank_file, contents_of
 from mazesim.browser.opening import open_file, twins_of
 from mazesim.browser.page_id import page_id
+from mazesim.browser.runtime import _as_text
 from mazesim.browser.saving import as_workbook
 from mazesim.browser.sheet import Sheet
 from mazesim.browser.worker.code_files import code_in, zipped
@@ -52,16 +53,28 @@ def test_the_command_names_the_files_that_it_took_and_those_that_may_be_answers(
     assert ".html" in refusal("page", "--out", "c.txt")
 
 
+def from_text(text):
+    parts = numpy.frombuffer(text.encode("latin-1"), "uint8").reshape(8, -1)
+    tops = (parts[7] >> numpy.arange(7, dtype="uint8")[:, None]) << 7
+    return (parts[:7] & 127 | tops).tobytes()
+
+
+def test_the_packed_python_has_nothing_that_html_would_change_or_take_for_its_end():
+    data = b"</script><!--<script>\0\r\n<</ \xbc\xaf\xbc\xa1\x80\x8d" + bytes(range(256))
+    text = _as_text(data).decode()
+    assert not re.search("</|<!|\0|\r", text)
+    assert from_text(text).startswith(data)
+
+
 def test_a_page_is_small_and_has_its_notices_and_a_snapshot_but_no_folder_of_ours(site):
     page = (site / "course.html").read_bytes().decode()
     assert len(page.encode()) < 11_720_000
     for notice in ("Mozilla Public", "Marijn Haverbeke", "John McNamara", "2010 openpyxl"):
         assert notice in page
-    text = re.search(r'id="runtime"[^>]*>([^<]*)', page)[1].encode("latin-1")
-    parts = numpy.frombuffer(text, "uint8").reshape(8, -1)
-    tops = (parts[7] >> numpy.arange(7, dtype="uint8")[:, None]) << 7
-    packed = zlib.decompressobj(31).decompress((parts[:7] & 127 | tops).tobytes())
-    assert "snapshot" in dict(json.loads(packed.partition(b"\n")[0]))
+    text = page.partition('id="runtime"')[2].partition(">")[2].partition("</")[0]
+    packed = zlib.decompressobj(31).decompress(from_text(text))
+    sizes = dict(json.loads(packed.partition(b"\n")[0]))
+    assert sizes["snapshot"] < 14_000_000  # with its empty stack it would be 26 million
     for folder in (site, ROOT / "mazesim"):
         assert str(folder) not in page and str(folder).encode() not in packed
 

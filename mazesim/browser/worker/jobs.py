@@ -11,7 +11,6 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -25,7 +24,6 @@ from mazesim.actions.timeline import MOMENTS, NOT_THE_SAME, again_in, made_again
 from mazesim.browser.sheet import LARGEST, Sheet
 from mazesim.browser.worker.previews import Previews
 from mazesim.core.cells import Rect
-from mazesim.core.generators import generate
 from mazesim.core.maze import Maze
 from mazesim.core.record import Focus, Line, Record
 from mazesim.core.result import Result
@@ -44,12 +42,6 @@ from mazesim.running.watching import Watcher
 from mazesim.views.replay import file_data, file_names, run_data, window_data
 
 Json = dict[str, Any]
-
-
-def warm_up() -> None:
-    """Loads all that a first run needs. A snapshot of Python's memory is taken after it."""
-    import_module("gettext")
-    run_data(run(generate("prim", 5, 5, seed=1), "right_hand", watcher=Watcher(traces=True)))
 
 
 def _start_by_a_call(solver: object) -> None:

@@ -2,7 +2,7 @@
 // It comes after running/pyodide/python.mjs, in one script.
 
 const MOST_MEGABYTES = 1000;
-const CONSTANTS = 4_000_000; // as in snapshot.mjs
+const PAGE = 4096; // as in snapshot.mjs
 const MOST_WRITTEN = 20_000; // letters
 let jobs, written = "";
 
@@ -36,19 +36,21 @@ function write(bytes) {
   return bytes.length;
 }
 
-// This undoes the end of snapshot.mjs. Pyodide itself restores the part up to the heap.
+// This undoes the end of snapshot.mjs. Pyodide is given only its own header, which tells its length.
 function restoring(snapshot, createModule) {
-  const [heapAt, size] = new Uint32Array(snapshot.slice(-8).buffer), first = snapshot.subarray(0, -8 - size);
+  const view = new DataView(snapshot.buffer, snapshot.byteOffset), numberAt = (at) => view.getUint32(at, true);
+  const header = snapshot.slice(0, numberAt(4)), heap = numberAt(header.length), spin = numberAt(header.length + 4), pages = [];
+  for (let at = header.length + 8; at < snapshot.length; at += 4 + PAGE) pages.push([numberAt(at), snapshot.subarray(at + 4, at + 4 + PAGE)]);
   async function create(settings) {
-    const constants = first.subarray(-CONSTANTS);
     settings.preRun.push(({ HEAPU8 }) => {
-      for (let at = 0; at < CONSTANTS; at++) constants[at] ^= HEAPU8[at];
+      for (const [address, page] of pages) for (let n = 0; n < PAGE && address + n < heap; n++) page[n] ^= HEAPU8[address + n];
     });
     const module = await createModule(settings);
-    module.HEAPU8.set(snapshot.subarray(first.length, -8), heapAt);
+    for (const [address, page] of pages) module.HEAPU8.set(page, address);
+    module._PyObject_CallNoArgs(spin); // warming.py says why
     return module;
   }
-  return [create, first];
+  return [create, header];
 }
 
 async function prepare({ runtime, language }) {

@@ -27,8 +27,7 @@ def package_files(name: str, folder: Path, but: tuple[str, ...]) -> Iterator[tup
 def joined(files: Mapping[str, bytes]) -> bytes:
     """A line that gives each file's name and size, and then the files."""
     sizes = json.dumps([(name, len(data)) for name, data in files.items()])
-    gap = b" " * (3 - len(sizes) % 4)  # Pyodide reads the first, a snapshot, in words of four bytes
-    return b"".join([sizes.encode(), gap, b"\n", *files.values()])
+    return b"".join([sizes.encode(), b"\n", *files.values()])
 
 
 def kept(kind: str, made_of: bytes, make: Callable[[], bytes]) -> bytes:
