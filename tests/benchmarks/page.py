@@ -2,7 +2,8 @@
 
 import os
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from statistics import median
 
 import psutil
 
@@ -12,12 +13,20 @@ from tests.benchmarks.measuring import report
 from tests.support.browser import chromium
 from tests.support.pupil_at_a_page import Pupil
 
+TRIES = 9
 PACING = "for _ in range(1_000_000):\n    Move(dLeft)\n    Move(dRight)"
 TAKES_A_WALL = """() => {
   grid.edit((drawing) => drawing.type([1, 1], "1"));
   byId("undo").click();
   return performance.now() / 1000;
 }"""
+# Playwright's own wait looks only twice a second, and so would count some of the playing too.
+UNTIL_A_RUN_IS_PAINTED = """() => new Promise((done) => {
+  const afterAFrame = () => requestAnimationFrame(() => setTimeout(done));
+  const look = () => document.querySelector(".has-run") && afterAFrame();
+  new MutationObserver(look).observe(byId("controls"), { attributes: true });
+  look();
+})"""
 UNTIL_SHOWN = """async (beat) => {
   const began = performance.now();
   if (beat) session.scrub(beat);
@@ -36,12 +45,9 @@ def browsers_cpu_seconds():
     return total
 
 
-def measure(folder):
-    measure_page(folder / "page.html", "The page")
-
-
-def measure_page(file, work):
-    size = file.write_bytes(build.page(contents_of(None))) / 10**6
+@contextmanager
+def after_a_first_run(file):
+    """The pupil; the seconds until the maze could be edited; and the CPU-seconds until now."""
     with chromium() as browser:
         context = browser.new_context(viewport={"width": 1366, "height": 768})
         context.new_page()
@@ -50,8 +56,30 @@ def measure_page(file, work):
         pupil = Pupil(context, file.as_uri())
         editable = pupil.page.evaluate(TAKES_A_WALL)
         pupil.press("Start")
-        pupil.page.wait_for_selector(".has-run")
-        first_run = browsers_cpu_seconds() - before
+        pupil.page.evaluate(UNTIL_A_RUN_IS_PAINTED)
+        yield pupil, editable, browsers_cpu_seconds() - before
+
+
+def measure(folder):
+    file = folder / "page.html"
+    report("The page: size", f"{file.write_bytes(build.page(contents_of(None))) / 10**6:.1f} MB")
+    measure_starts(file)
+    measure_long_runs(file)
+
+
+def measure_starts(file):
+    starts = []
+    for _ in range(TRIES):
+        with after_a_first_run(file) as (_, *figures):
+            starts.append(figures)
+    editable, first_run = zip(*starts, strict=True)
+    report("The page: until the maze can be edited", f"{median(editable):.2f} s")
+    spread = f"{min(first_run):.2f} to {max(first_run):.2f}"
+    report("The page: until the first run", f"{median(first_run):.2f} CPU-seconds ({spread})")
+
+
+def measure_long_runs(file):
+    with after_a_first_run(file) as (pupil, *_):
         pupil.page.evaluate("work.front.settings.IterationsLimit = '3000000'")
         pupil.write_body(PACING)
         began = time.perf_counter()
@@ -63,8 +91,5 @@ def measure_page(file, work):
         pupil.page.evaluate(UNTIL_SHOWN, 70_000)
         jump = browsers_cpu_seconds() - before
         step = max(pupil.page.evaluate(UNTIL_SHOWN, None) for _ in range(20))
-    report(f"{work}: in 100,000 moves", f"a line {step:.0f} ms; a far jump {jump:.2f} CPU-seconds")
-    report(f"{work}: size", f"{size:.1f} MB")
-    report(f"{work}: until the maze can be edited", f"{editable:.2f} s")
-    measured = f"{first_run:.1f} CPU-seconds; then {rate:.2f} M moves/s"
-    report(f"{work}: until the first run", measured)
+    report("The page: moves", f"{rate:.2f} M a second")
+    report("The page: in 100,000 moves", f"a line {step:.0f} ms; a far jump {jump:.2f} CPU-seconds")
