@@ -16,7 +16,7 @@ from mazesim.running.solver import STARTER, built_in_solvers
 from mazesim.running.watching import Watcher
 from mazesim.views.replay import run_data
 from mazesim.workbook import build
-from tests.support.making import IMPORTS, SPIRAL, eventually, maze_sheets, solver_file
+from tests.support.making import FREES_LONG_CHAINS, IMPORTS, SPIRAL, eventually, maze_sheets, solver_file
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AREA = Rect(1, 1, 40, 150)
@@ -195,6 +195,11 @@ def test_deep_recursion_ends_as_it_does_anywhere(in_spiral):
     assert in_spiral.run().startswith("hit wall")
     in_spiral.write_body("MyFindExit()")
     assert "line 3: RecursionError" in in_spiral.run()
+
+
+def test_a_long_chain_of_objects_can_be_freed(in_spiral):
+    in_spiral.write_body("global chain\ndel chain\nMove(dUp)", FREES_LONG_CHAINS)
+    assert in_spiral.run().startswith("hit wall")
 
 
 def test_recursion_that_kills_python_is_shown_at_its_line(in_spiral):

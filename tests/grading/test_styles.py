@@ -12,7 +12,7 @@ from mazesim.running.hosts.process import ProcessHost
 from mazesim.running.solver import find_solver
 from mazesim.workbook.build import workbook
 from tests.support.commands import answer
-from tests.support.making import IMPORTS, solver_file
+from tests.support.making import FREES_LONG_CHAINS, IMPORTS, solver_file
 
 MAZE = Maze.from_text("#####\n#S..#\n###.#\n#F..#\n#####", at="B2")
 SEARCH = """
@@ -87,6 +87,7 @@ STYLES = {
     "enum": route("D = IntEnum('D', 'R D L U')\ndef MyFindExit():\n    for d in WAY: Move(D(d))", "from enum import IntEnum"),
     "catches all": route("def MyFindExit():\n    for d in WAY:\n        try: Move(d)\n        except: pass"),
     "deep cache": route("@cache\ndef deep(n): return n and deep(n - 1)\ndef MyFindExit():\n    deep(300)\n    for d in WAY: Move(d)", "from functools import cache"),
+    "long chains": search(FREES_LONG_CHAINS),
     "robot": "from mazesim.robot import *\ndef MyFindExit():\n    while True:\n        while wall_ahead(): turn_right()\n        forward()",
 }  # fmt: skip
 OTHER_FILES = {"queue.py": "MINE = 1", "tools/ways.py": "BACK = 0, 3, 4, 1, 2", "ways.txt": "1"}

@@ -132,3 +132,14 @@ def settings_from(table, names):
     """Of a workbook that has these rows in Sheet settings."""
     sheets = list(dict.fromkeys([*names, "Sheet settings"]))
     return WorkbookSettings(sheets, lambda name, _: table if name == "Sheet settings" else ())
+
+
+# Python frees each by recursion, which a browser's small stack could not take.
+FREES_LONG_CHAINS = """
+from collections import deque
+class Node:
+    def __init__(self, parent): self.parent = parent
+for link in Node, Exception, lambda a: (a,), lambda a: Node(deque([{1: a}])), lambda a: lambda: a:
+    chain = None
+    for _ in range(60_000): chain = link(chain)
+"""

@@ -87,15 +87,6 @@ class TickedPlay(Play):
             _force_out()
         raise RunOver
 
-    def after_unwinding(self, error: BaseException) -> None:
-        """Python frees a traceback by recursion, which a browser's small stack cannot take."""
-        links, link = [], error.__traceback__
-        while link:
-            links.append(link)
-            link, links[-1].tb_next = link.tb_next, None
-        while links:
-            links.pop()
-
 
 class TickedHost:
     """The page's. It keeps the journal of a run outside Python."""

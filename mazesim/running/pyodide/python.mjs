@@ -20,6 +20,31 @@ function install(files, disk, folder) {
   }
 }
 
+// Python frees a chain of objects by recursion, and puts off the rest when its own stack is nearly full.
+// In wasm, freeing takes none of that stack, so 2,000 links would overflow the browser's. This makes each
+// link take a sixteenth of what is left. JavaScript would be too slow here, so it is this, by wat2wasm:
+//   (import "" "f" (func $free (param i32))) (import "" "s" (global $at (mut i32))) (import "" "e" (global $end i32))
+//   (func (export "g") (param $object i32) (local $was i32)
+//     global.get $at  local.tee $was  local.get $was  global.get $end  i32.sub
+//     i32.const 8  i32.shr_u  i32.const 4  i32.shl  i32.sub  global.set $at
+//     local.get $object  call $free  local.get $was  global.set $at)
+const FREEING = "AGFzbQEAAAABBQFgAX8AAhIDAAFmAAAAAXMDfwEAAWUDfwADAgEABwUBAWcAAQogAR4BAX8jACIBIAEjAWtBCHZBBHRrJAAgABAAIAEkAAs=";
+const TP_DEALLOC = 6; // words into a type
+const CONTAINERS = `
+kinds, collected = [object], 1 << 14
+for kind in kinds: kinds += type.__subclasses__(kind)
+str([id(kind) for kind in kinds if kind.__flags__ & collected])`;
+
+function freeChainsInParts(pyodide) {
+  const python = pyodide._module, { wasmTable } = python, containers = JSON.parse(pyodide.runPython(CONTAINERS));
+  const module = new WebAssembly.Module(Uint8Array.from(atob(FREEING), (letter) => letter.charCodeAt(0)));
+  for (const place of new Set(containers.map((type) => python.HEAPU32[type / 4 + TP_DEALLOC]))) {
+    const imports = { f: wasmTable.get(place), s: python.___stack_pointer, e: python._emscripten_stack_get_end() };
+    wasmTable.set(place, new WebAssembly.Instance(module, { "": imports }).exports.g);
+  }
+  return pyodide;
+}
+
 export function startPython(files, loadPyodide, createPyodideModule, options) {
   // Pyodide asks for its own files by address. They are all here, and nothing else is.
   globalThis.fetch = async (address) => {
@@ -37,7 +62,7 @@ export function startPython(files, loadPyodide, createPyodideModule, options) {
     stdout() {},
     stderr() {},
     ...options,
-  });
+  }).then(freeChainsInParts);
 }
 
 // As Python works, it keeps reading a signal's number from here. That is meant for shared memory,

@@ -43,7 +43,6 @@ class _Play(ticked.TickedPlay):
             is_a_typo = ending.mistake and ending.mistake.kind not in ("no-module", "error")
             found = ending.mistake if is_a_typo else None
             self.lacks, self.player.ending = library, ending._replace(words=words, mistake=found)
-        super().after_unwinding(error)
 
 
 def _missed_by(error: BaseException) -> str | None:
