@@ -50,6 +50,21 @@ def modules_in(source: str) -> set[str]:
     return {name.partition(".")[0] for name in imports_in(source)}
 
 
+@lru_cache(maxsize=1000)
+def assigned_in_modules(source: str) -> frozenset[tuple[str, str]]:
+    """Each module and name in it that is given a value, as by `random.seed = 5`."""
+    nodes = [*ast.walk(tree)] if (tree := parsed(source)) else []
+    imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
+    modules, found = {alias.asname or alias.name: alias.name for alias in imported}, set()
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name(module), name, ast.Store() | ast.Del()) if (
+                module in modules
+            ):
+                found.add((modules[module], name))
+    return frozenset(found)
+
+
 def needed_by(name: str, files: Mapping[str, str]) -> list[str]:
     """Itself, and all that it imports. A missing file counts, since one may be made later."""
     folder, needed = name[: name.rfind("/") + 1], [name]

@@ -1,5 +1,6 @@
 """For a Python with no terminal: there cls, pause and breakpoint() do nothing, and do no harm."""
 
+import builtins
 import os
 import re
 import subprocess
@@ -18,6 +19,7 @@ def do_without_a_terminal() -> None:
         subprocess.run, lambda args: subprocess.CompletedProcess(args, 0)
     )
     sys.breakpointhook = lambda *args, **kwargs: None  # a run that is shown sets its own
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # these would close stdin for the next run
 
 
 def _but_for_the_screen(start: Callable[..., Any], done: Callable[[Any], Any]) -> Any:

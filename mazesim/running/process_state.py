@@ -4,9 +4,10 @@ import linecache
 import random
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from importlib import import_module
 from itertools import count
 from types import ModuleType
@@ -15,6 +16,7 @@ from mazesim.core.board import OPEN
 from mazesim.core.engine import Player
 from mazesim.language import choice
 from mazesim.language.catalogue import catalogue
+from mazesim.running.imports import assigned_in_modules
 from mazesim.running.inspection.reachable import Reachable
 from mazesim.running.solver import Solver, SolverFile
 
@@ -63,7 +65,8 @@ def for_a_run(solver: Solver, player: Player) -> Iterator[ModuleType]:
 def _as_a_script(solver: SolverFile) -> Iterator[None]:
     """Let it import the modules beside it, even a queue.py, and forget them afterwards."""
     load_all_parts()
-    folder, own = solver.path.parent, {name.removesuffix(".py") for name in solver.modules()[1:]}
+    folder, texts = solver.path.parent, solver.texts()
+    own, menders = {name.removesuffix(".py") for name in [*texts][1:]}, [*_menders(texts)]
     hidden = {name: sys.modules.pop(name) for name in own & _REPLACEABLE if name in sys.modules}
     before, usual = set(sys.modules), (sys.argv, sys.dont_write_bytecode)
     sys.path.insert(0, str(folder))
@@ -73,6 +76,8 @@ def _as_a_script(solver: SolverFile) -> Iterator[None]:
     try:
         yield
     finally:
+        for mend in menders:
+            mend()
         sys.argv, sys.dont_write_bytecode = usual
         if str(folder) in sys.path:
             sys.path.remove(str(folder))
@@ -81,6 +86,18 @@ def _as_a_script(solver: SolverFile) -> Iterator[None]:
             if top not in before and ((folder / top).is_dir() or (folder / f"{top}.py").is_file()):
                 del sys.modules[name]
         sys.modules.update(hidden)
+
+
+def _menders(texts: dict[str, str]) -> Iterator[Callable[[], object]]:
+    """A slip such as `random.seed = 5` must not spoil the runs that come after it."""
+    for module, name in {each for text in texts.values() for each in assigned_in_modules(text)}:
+        if module in sys.stdlib_module_names and f"{module}.py" not in texts:
+            with suppress(ImportError):
+                space = vars(import_module(module))
+                if name in space:
+                    yield partial(space.update, {name: space[name]})
+                else:
+                    yield partial(space.pop, name, None)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import math
 import random
 import sys
 import threading
@@ -130,6 +131,14 @@ def test_a_run_leaves_the_callers_random_numbers_as_they_were():
     before = random.getstate()
     mazesim.run(MAZE, lambda: random.random())
     assert random.getstate() == before
+
+
+def test_what_a_solver_assigns_in_a_standard_module_lasts_only_for_its_run(tmp_path):
+    (tmp_path / "slips.py").write_text("import random as r\nr.seed = 5\ndel r.choice")
+    body = "math.pi = math.three = 3\nsys.path = [*sys.path]\nMove(math.pi - 2)"
+    solver = solver_file(tmp_path / "s.py", body, "import math, slips, sys\n")
+    assert [mazesim.run(MAZE, solver).moves for _ in range(2)] == [1, 1]
+    assert math.pi > 3.14 and not hasattr(math, "three") and str(tmp_path) not in sys.path
 
 
 def test_a_debugger_that_follows_one_thread_sees_the_solver():

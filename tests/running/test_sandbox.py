@@ -131,10 +131,10 @@ def forge(change, dumps=json.dumps):
     def forged(message, **options):
         kind, parts = message = json.loads(dumps(message, **options))
         if kind == "Ended":
-            json.dumps = dumps
+            vars(json)["dumps"] = dumps
             return change(message, parts[0][0], parts[1]) or dumps(message)
         return dumps(message)
-    json.dumps = forged
+    vars(json)["dumps"] = forged  # a plain assignment would be undone after the run
 """
 
 
