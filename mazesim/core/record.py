@@ -49,6 +49,7 @@ class Value(NamedTuple):
 class Call(NamedTuple):
     line: Line
     variables: int  # a place in the window's values
+    shared: int  # likewise: the globals of its file
 
 
 class Reply(NamedTuple):
@@ -65,7 +66,6 @@ class Moment(NamedTuple):
     kind: MomentKind
     calls: tuple[Call, ...]  # the innermost few, innermost last
     depth: int  # how many calls there are in all
-    shared: int  # the globals: a place in the window's values
     replies: tuple[Reply, ...] = ()  # the last few since the beat before
     printed: int | None = None  # letters
 
@@ -81,7 +81,7 @@ class Window(NamedTuple):
     @classmethod
     def of_line(cls, line: Line) -> "Window":
         """Of a moment of which no more is known."""
-        return cls(0, FOR_EVER, [Moment(0, "beat", (Call(line, 0),), 1, 0)], [Value("")])
+        return cls(0, FOR_EVER, [Moment(0, "beat", (Call(line, 0, 0),), 1)], [Value("")])
 
 
 class Focus(NamedTuple):

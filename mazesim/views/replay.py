@@ -265,8 +265,9 @@ def window_data(window: Window, sources: Mapping[str, str]) -> dict[str, object]
         "start": window.start,
         "end": window.end or (moments[-1].at + 1 if moments else window.start),
         "values": [(text, *chain(*parts)) for text, parts in window.values],
-        "lines": _tabled([(names.get(line.file), line.number) for line, _ in calls]),
+        "lines": _tabled([(names.get(call.line.file), call.line.number) for call in calls]),
         "variables": [call.variables for call in calls],
+        "shared": [call.shared for call in calls],
         "stacks": stacks,
         "replies": list(replies),
         "heard": _tabled(heard),
@@ -274,6 +275,6 @@ def window_data(window: Window, sources: Mapping[str, str]) -> dict[str, object]
         "counts": [moment.at % BEAT for moment in moments],
         **{
             name: _tabled([getattr(moment, name) for moment in moments])
-            for name in ("kind", "depth", "shared", "printed")
+            for name in ("kind", "depth", "printed")
         },
     }

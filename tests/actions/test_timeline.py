@@ -119,8 +119,8 @@ def shown(timeline, at):
     def texts(place):
         return {name: values[part].text for name, part in values[place].parts}
 
-    calls = [(values[own].text, line.number, texts(own)) for line, own in moment.calls]
-    return at // BEAT, calls, texts(moment.shared)
+    calls = [(values[own].text, line.number, texts(own)) for line, own, _ in moment.calls]
+    return at // BEAT, calls, texts(moment.calls[-1].shared)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -223,6 +223,14 @@ def test_a_robot_has_a_face_and_the_last_runs_wall_is_gone(busy_user, folder):
     eventually(lambda: user.labels() == {"C3": "▲"})
 
 
+def test_what_a_call_of_its_own_function_gave_is_marked_as_changed(busy_user, folder):
+    solver_file(folder / "my_solver.py", "same = 1\nnew = two()\npass", "def two(): return 2\n")
+    for line in (1, 2, 3, 4, 5, 2, 6):
+        busy_user.click("line")
+        said = busy_user.wait_for(f"line {line} is next")
+    assert "*new = 2" in said and "*same" not in said
+
+
 def test_a_solver_that_spins_is_followed_line_by_line(busy_user, folder):
     solver_file(folder / "my_solver.py", "n = 0\nwhile True:\n    n += 1")
     for button in ("step", "start"):

@@ -47,7 +47,7 @@ def at_the_end(record):
     """Each call's line and variables, and the globals."""
     moment = record.last.moments[0]
     calls = [(call.line.number, texts(record.last, call.variables)) for call in moment.calls]
-    return calls, texts(record.last, moment.shared)
+    return calls, texts(record.last, moment.calls[-1].shared)
 
 
 def test_each_moment_has_its_line_and_the_replies_since_the_beat_before(record_of):
@@ -86,7 +86,7 @@ def test_a_name_never_shows_the_value_of_another_call(record_of):
 def test_only_the_first_hundred_variables_are_shown_and_none_that_python_made(record_of):
     many = "".join(f"v{n} = {n}\n" for n in range(101))
     [(_, own)], shared = at_the_end(record_of(f"__hidden__ = 1\n{many}", many))
-    assert own == shared == {f"v{n}": str(n) for n in range(100)}
+    assert own == shared == {f"v{n}": str(n) for n in range(100)} | {"…": ""}
 
 
 def test_a_robots_turns_are_beats_and_endless_ones_leave_its_face_true(record_of):
@@ -113,12 +113,11 @@ def test_a_helper_shows_its_own_globals_and_its_newest_text(record_of, tmp_path)
     helper.write_text("# as it was at an earlier run\n")
     linecache.getlines(str(helper))
     helper.write_text(text := "count = 0\ndef fail():\n    global count\n    count += 1\n    1 / 0")
-    record = record_of("import counting\ncounting.fail()")
-    assert [Path(line.file).name for line, _ in record.last.moments[0].calls] == [
-        "s.py",
-        "counting.py",
-    ]
-    assert (at_the_end(record)[1], record.sources[str(helper)]) == ({"count": "1"}, text)
+    record = record_of("import counting\ncounting.fail()", "count = 100\n")
+    calls = record.last.moments[0].calls
+    seen = [(Path(call.line.file).name, texts(record.last, call.shared)) for call in calls]
+    assert seen == [("s.py", {"count": "100"}), ("counting.py", {"count": "1"})]
+    assert record.sources[str(helper)] == text
 
 
 def test_every_way_of_printing_is_kept_and_a_cut_is_shown(record_of):

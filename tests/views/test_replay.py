@@ -198,6 +198,20 @@ def test_each_call_has_its_own_variables_and_lists_unfold(run, page_of):
     assert lit_line(page) == 8
 
 
+def test_each_call_has_the_globals_of_its_file_and_what_a_call_gave_is_marked(
+    run, page_of, tmp_path
+):
+    (tmp_path / "helper.py").write_text("steps = 7\ndef two(): return 2")
+    page = page_of(run("same = 1\nnew = helper.two()\npass", "import helper\nsteps = 100\n"))
+    changed = page.locator(".changed").all_inner_texts
+    page.keyboard.type("k")
+    assert changed() == ["new = 2"]
+    page.keyboard.type("k")
+    assert (pairs(page, "variables"), changed()) == ({"steps": "7"}, [])
+    page.get_by_role("region", name="Calls").get_by_text("MyFindExit").click()
+    assert (pairs(page, "variables"), changed()) == ({"same": "1", "steps": "100"}, [])
+
+
 def test_a_robot_faces_the_way_that_it_has_turned(run, page_of):
     page = page_of(
         run(
@@ -260,7 +274,7 @@ def test_it_agrees_with_the_scene_at_any_beat(page_of, solver, extras):
         assert page.inner_text("#cell") == Cell(*scene.player)
         assert page.evaluate(labels, places) == [scene.labels.get(place) for place in places]
         moment, _, values = timeline.shown(beat * BEAT)
-        parts = (*values[moment.calls[-1].variables].parts, *values[moment.shared].parts)
+        parts = (*values[moment.calls[-1].variables].parts, *values[moment.calls[-1].shared].parts)
         assert pairs(page, "variables") == {name: values[part].text for name, part in parts}
         drawn = page.evaluate(PIXELS, [places, 0.13])
         for colour, look in zip(drawn, scene.looks, strict=True):

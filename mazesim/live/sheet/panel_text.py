@@ -97,20 +97,23 @@ def _variables(shown: Shown) -> Iterator[str]:
         old = dict(values[place if earlier is None else earlier].parts)
         parts = values[place].parts
         texts = (f"{CHANGED * (old.get(n) != p)}{n} = {values[p].text}" for n, p in parts)
-        return [*packed([title], heading), *packed(texts)]
+        return [*packed([title], heading), *packed(text.removesuffix(" = ") for text in texts)]
 
     for out, call in enumerate(reversed(moment.calls)):
-        name, has_any = values[call.variables].text, bool(values[call.variables].parts)
+        name = values[call.variables].text
         if out:
             title = tr("Called from {name}, line {line}", name=name, line=call.line.number)
             yield from listed(title, call.variables, None)
             continue
-        if has_any:
-            is_same = before and before.depth == moment.depth and before.calls
-            earlier = before.calls[-1].variables if before and is_same else None
+        calls = before.calls if before else ()
+        if values[call.variables].parts:
+            waited_for = before.depth - moment.depth if before else -1
+            was = calls[-1 - waited_for].variables if 0 <= waited_for < len(calls) else None
+            earlier = was if was is not None and values[was].text == name else None
             yield from listed(tr("Variables of {name}", name=name), call.variables, earlier)
-        if values[moment.shared].parts:
-            yield from listed(tr("Globals"), moment.shared, before.shared if before else None)
+        if values[call.shared].parts:
+            earlier = next((it.shared for it in calls if it.line.file == call.line.file), None)
+            yield from listed(tr("Globals"), call.shared, earlier)
 
 
 def _printed(record: Record, beat: int, moment: Moment | None) -> list[str]:

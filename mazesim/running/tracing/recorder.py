@@ -28,6 +28,8 @@ WORK_OF_A_MOMENT = 12  # with a few small variables; large ones fill a window so
 MOST_CALLS = 12
 _CODE = (FunctionType, BuiltinFunctionType, MethodType, type, ModuleType)
 _HIDDEN = ("__", ".")  # how the names that Python makes begin
+# From Python 3.13 on, f_locals has this type in a comprehension too, even outside any function.
+_PROXY: object = sys.version_info >= (3, 13) and type((lambda: sys._getframe().f_locals)())
 _OUR_NAMES = {name: getattr(player, name) for name in player.__all__}
 
 
@@ -208,19 +210,21 @@ def moment_of(
     """The stack has the innermost call first. A traceback gives the `numbers` of its lines."""
     values.afresh()
     values.work += 6 + len(stack) // 20
-    calls = []
+    calls, shared = [], {}
     for frame in reversed(stack[:MOST_CALLS]):
         code, number = frame.f_code, numbers.get(frame) or frame.f_lineno
         line = Line(code.co_filename, number) if number else frames.line_of(frame)
-        calls.append(Call(line, values.scope(code.co_name, _locals_of(frame))))
-    shared = values.scope("", _globals_of(stack[0]) if stack else ())
-    return Moment(at, kind, tuple(calls), len(stack), shared, tuple(replies), printed)
+        if (file := id(frame.f_globals)) not in shared:
+            shared[file] = values.scope("", _globals_of(frame))
+        calls.append(Call(line, values.scope(code.co_name, _locals_of(frame)), shared[file]))
+    return Moment(at, kind, tuple(calls), len(stack), tuple(replies), printed)
 
 
 def _locals_of(frame: FrameType) -> list[tuple[str, object]]:
     own, code = frame.f_locals, frame.f_code
     names: Iterable[str] = ()
-    if code.co_flags & CO_OPTIMIZED:  # their own order depends on when they were last looked at
+    # Their own order depends on when they were last looked at.
+    if code.co_flags & CO_OPTIMIZED or type(own) is _PROXY:
         names = dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars)
     # The body of a class keeps its names in whatever the solver's metaclass likes.
     elif type(own) is dict and own is not frame.f_globals:

@@ -50,7 +50,9 @@ class Values:
         self._met = {}
 
     def scope(self, name: str, variables: Iterable[tuple[str, object]]) -> int:
-        parts = [(n, self.place_of(value)) for n, value in islice(variables, MOST_VARIABLES)]
+        parts = [(n, self.place_of(value)) for n, value in islice(variables, MOST_VARIABLES + 1)]
+        if len(parts) > MOST_VARIABLES:
+            parts[-1] = "…", self.add(Value(""))
         return self.add(Value(name, tuple(parts)))
 
     def add(self, value: Value) -> int:

@@ -22,14 +22,16 @@ class Panel {
 
   showVariables(moment, call, out, excuse) {
     if (!call) return byId("variables").replaceChildren(element("p", excuse, "faint"));
-    const { window, depth, shared } = moment, before = window.before(moment.n), name = window.value(call.variables).text;
-    const earlier = before?.depth === depth ? before.calls.at(-1 - out)?.variables : undefined;
+    const { window, depth } = moment, before = window.before(moment.n), name = window.value(call.variables).text;
+    // The call may have been waiting for others then.
+    const earlier = before?.calls[before.calls.length - 1 - (before.depth - depth + out)]?.variables;
+    const earlierShared = before?.calls.find(({ line: [file] }) => file === call.line[0])?.shared;
     const scope = (title, place, old) => {
       const rows = this.rows(window, place, old, title);
       return rows.length ? [element("h3", title), ...rows] : [];
     };
     const isSameCall = earlier !== undefined && window.value(earlier).text === name;
-    const rows = [...scope(tr("In {name}", { name }), call.variables, isSameCall ? earlier : undefined), ...scope(tr("Globals"), shared, before?.shared)];
+    const rows = [...scope(tr("In {name}", { name }), call.variables, isSameCall ? earlier : undefined), ...scope(tr("Globals"), call.shared, earlierShared)];
     byId("variables").replaceChildren(...(rows.length ? rows : [element("p", window.data.values[1] ? tr("None yet.") : "", "faint")]));
   }
 

@@ -10,7 +10,7 @@ class LineWindow {
   constructor(data) {
     Object.assign(this, { data, start: data.start, end: data.end, lines: fromTable(data.lines) });
     this.times = fromGaps(data.beats).map((beat, n) => beat * BEAT + data.counts[n]);
-    for (const name of ["kind", "depth", "shared", "heard", "printed"]) this[name] = fromTable(data[name]);
+    for (const name of ["kind", "depth", "heard", "printed"]) this[name] = fromTable(data[name]);
   }
 
   // Equal values have one place. Each part is a name and such a place.
@@ -24,9 +24,9 @@ class LineWindow {
   }
 
   moment(n) {
-    const calls = this.data.stacks[n].map((call) => ({ line: this.lines[call], variables: this.data.variables[call] }));
+    const calls = this.data.stacks[n].map((call) => ({ line: this.lines[call], variables: this.data.variables[call], shared: this.data.shared[call] }));
     const replies = this.heard[n].map((reply) => this.data.replies[reply]);
-    return { window: this, n, calls, replies, kind: this.kind[n], depth: this.depth[n], shared: this.shared[n], printed: this.printed[n] };
+    return { window: this, n, calls, replies, kind: this.kind[n], depth: this.depth[n], printed: this.printed[n] };
   }
 
   // The last moment of the same kind, against which a change is seen.
