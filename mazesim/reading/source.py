@@ -130,6 +130,8 @@ class Source:
             return tr("To read another sheet, pass {options}.", options=options)
         if self.blank:
             return tr("Name a sheet that holds a maze with --sheet.")
+        if not reading.has_options:
+            return tr("To draw a wall, type 1 in its cells, or drag across them.")
         return tr(
             "To draw a wall, type 1 in its cells, fill them with a dark colour, "
             "or give them a border that is thicker than the grid."

@@ -16,7 +16,14 @@ from mazesim.running.solver import STARTER, built_in_solvers
 from mazesim.running.watching import Watcher
 from mazesim.views.replay import run_data
 from mazesim.workbook import build
-from tests.support.making import FREES_LONG_CHAINS, IMPORTS, SPIRAL, eventually, maze_sheets, solver_file
+from tests.support.making import (
+    FREES_LONG_CHAINS,
+    IMPORTS,
+    SPIRAL,
+    eventually,
+    maze_sheets,
+    solver_file,
+)
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AREA = Rect(1, 1, 40, 150)
@@ -34,6 +41,11 @@ FAULTY = {
     "while True:\n    Move(way)\n    Move((way + 1) % 4 + 1)",
     "catches.py": "while True:\n    try:\n        Move(dLeft)\n    except Exception:\n        pass",
 }
+FAULT_IS_IN_VIEW = """() => {
+  const rectOf = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+  const [box, line, words] = ["#editor", ".at-fault", ".fault"].map(rectOf);
+  return line?.top >= box.top - 1 && words?.bottom <= box.bottom + 1;
+}"""
 
 
 @pytest.fixture
@@ -76,6 +88,7 @@ def test_each_control(in_spiral):
     assert pupil.status.startswith("ready") and not page.is_visible("#panel")
     assert page.evaluate("grid.run.walk.place") is None
     assert "8 moves" in pupil.run("Shortest path") and page.evaluate("grid.run.route.length") == 9
+    assert "shortest path" in page.inner_text("#legend")
 
 
 def test_lines_breakpoints_and_jumps_anywhere_in_a_long_run(in_spiral):
@@ -195,6 +208,35 @@ def test_deep_recursion_ends_as_it_does_anywhere(in_spiral):
     assert in_spiral.run().startswith("hit wall")
     in_spiral.write_body("MyFindExit()")
     assert "line 3: RecursionError" in in_spiral.run()
+
+
+def test_exit_leaves_the_next_run_its_input(in_spiral):
+    in_spiral.write_body("exit()")
+    assert "It called exit()" in in_spiral.run()
+    in_spiral.write_body("input()")
+    assert "Nobody can type an answer" in in_spiral.run()
+
+
+def test_a_comprehension_at_the_top_of_a_file_shows_its_own_variable(in_spiral):
+    in_spiral.write_body("pass", "k = 99\n[breakpoint() for k in [7]]\n")
+    in_spiral.press("Start")
+    variables = in_spiral.page.locator("#variables .variable")
+    eventually(lambda: variables.all_inner_texts() == ["k = 7", "k = 99"])
+
+
+def test_an_empty_sheet_advises_only_what_the_page_can_do(pupil):
+    assert pupil.run().endswith("type 1 in its cells, or drag across them.")
+
+
+def test_on_a_phone_a_fault_is_in_the_editors_view_and_the_buttons_stay_in_the_screens(visit):
+    pupil = visit("starter.html", viewport={"width": 390, "height": 664})
+    page, filler = pupil.page, f"# {'word ' * 20}\n" * 40
+    page.evaluate("text => editor.box.setValue(text)", f"{filler}def MyFindExit(): 1 / 0\n{filler}")
+    pupil.run()
+    for width in (390, 1366, 600):
+        page.set_viewport_size({"width": width, "height": 664})
+        page.wait_for_function(FAULT_IS_IN_VIEW, timeout=10_000)
+        assert page.evaluate("scrollY") == 0
 
 
 def test_a_long_chain_of_objects_can_be_freed(in_spiral):

@@ -23,7 +23,7 @@ const hasBreakpoint = (line) => line.gutterClass === "breakpoint";
 class Editor {
   // It calls `marked` when a breakpoint is set or taken off.
   constructor(work, marked) {
-    Object.assign(this, { work, documents: new Map(), name: null, undoMarks: [] });
+    Object.assign(this, { work, documents: new Map(), name: null, undoMarks: [], marked: null });
     this.box = CodeMirror(byId("editor"), {
       lineNumbers: true, lineWrapping: true, indentUnit: 4, matchBrackets: true, autoCloseBrackets: true,
       extraKeys: EDITOR_KEYS, screenReaderLabel: tr("Python code. To leave it, press Escape and then Tab."),
@@ -38,7 +38,12 @@ class Editor {
     });
     this.box.on("renderLine", hangWhenWrapped);
     byId("file").addEventListener("change", ({ target }) => this.choose(target.value));
-    new ResizeObserver(() => this.box.setSize()).observe(byId("editor"));
+    // The page follows only typing. On a phone, a run would else push its own buttons out of sight.
+    this.box.on("scrollCursorIntoView", (box, event) => box.hasFocus() || event.preventDefault());
+    new ResizeObserver(() => {
+      this.box.setSize();
+      this.showMark();
+    }).observe(byId("editor"));
     this.letTabLeave();
   }
 
@@ -112,8 +117,19 @@ class Editor {
         const widget = this.box.addLineWidget(line, element("div", message, "fault"));
         this.undoMarks.push(() => widget.clear());
       }
-      this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, message ? 80 : 24);
+      this.marked = line;
+      this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, 24);
     });
+    if (message) this.showMark();
+  }
+
+  // A line's height includes its message. If they do not both fit, the top is shown.
+  showMark() {
+    const { box, marked } = this;
+    if (!marked || box.getLineHandle(marked.lineNo() ?? -1) !== marked) return;
+    box.scrollIntoView({ line: marked.lineNo(), ch: 0 }, 24); // which draws it, and so measures it
+    const top = box.heightAtLine(marked, "local");
+    box.scrollIntoView({ left: 0, right: 0, top, bottom: top + marked.height });
   }
 
   tint(number, className) {
@@ -123,6 +139,7 @@ class Editor {
   }
 
   unmark() {
+    this.marked = null;
     for (const undo of this.undoMarks.splice(0)) undo();
   }
 

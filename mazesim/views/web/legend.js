@@ -12,6 +12,7 @@ function legendItems(run) {
     item("player", "", tr("player"), "usual"),
     item("trail", "", tr("trail"), "usual"),
     run.beats !== undefined && item("look", "", tr("looked at"), "usual"),
+    run.beats === undefined && run.route.length && item("route", "", tr("shortest path"), "usual"),
     item("start", "S", tr("start"), "usual"),
     run.ground.has("finish") && item("finish", "F", tr("finish"), "usual"),
     run.ground.has("stair") && item("stair", "^", tr("stair"), "usual"),
