@@ -210,10 +210,10 @@ def test_deep_recursion_ends_as_it_does_anywhere(in_spiral):
     assert "line 3: RecursionError" in in_spiral.run()
 
 
-def test_exit_leaves_the_next_run_its_input(in_spiral):
-    in_spiral.write_body("exit()")
+def test_a_run_that_closes_its_streams_leaves_the_next_one_its_own(in_spiral):
+    in_spiral.write_body("import sys\nsys.stdout.close()\nexit()")
     assert "It called exit()" in in_spiral.run()
-    in_spiral.write_body("input()")
+    in_spiral.write_body("input('Which way?')")
     assert "Nobody can type an answer" in in_spiral.run()
 
 
@@ -237,6 +237,11 @@ def test_on_a_phone_a_fault_is_in_the_editors_view_and_the_buttons_stay_in_the_s
         page.set_viewport_size({"width": width, "height": 664})
         page.wait_for_function(FAULT_IS_IN_VIEW, timeout=10_000)
         assert page.evaluate("scrollY") == 0
+    page.evaluate("editor.box.scrollTo(0, 0)")
+    page.click("#editor .CodeMirror-scroll")
+    page.set_viewport_size({"width": 390, "height": 340})
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    assert page.evaluate("editor.box.getScrollInfo().top") < 100  # where the user has gone
 
 
 def test_a_long_chain_of_objects_can_be_freed(in_spiral):

@@ -38,8 +38,9 @@ class Editor {
     });
     this.box.on("renderLine", hangWhenWrapped);
     byId("file").addEventListener("change", ({ target }) => this.choose(target.value));
-    // The page follows only typing. On a phone, a run would else push its own buttons out of sight.
-    this.box.on("scrollCursorIntoView", (box, event) => box.hasFocus() || event.preventDefault());
+    // The page does not follow a mark. On a phone, a run would push its own buttons out of sight.
+    this.box.on("scrollCursorIntoView", (box, event) => this.marked && event.preventDefault());
+    for (const kind of ["wheel", "pointerdown", "keydown"]) byId("editor").addEventListener(kind, () => (this.marked = null), { passive: true });
     new ResizeObserver(() => {
       this.box.setSize();
       this.showMark();
@@ -89,6 +90,7 @@ class Editor {
     if (box.getValue() !== text) box.setValue(text); // it came from a file, or from another tab
     box.setOption("readOnly", !work.files.has(name));
     this.showNames();
+    this.showMark();
   }
 
   // Among lessons, the built-in solvers would be the answers.
@@ -117,7 +119,7 @@ class Editor {
         const widget = this.box.addLineWidget(line, element("div", message, "fault"));
         this.undoMarks.push(() => widget.clear());
       }
-      this.marked = line;
+      this.marked = line; // it is kept in view, until the user turns to the editor
       this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, 24);
     });
     if (message) this.showMark();
