@@ -51,18 +51,21 @@ def modules_in(source: str) -> set[str]:
 
 
 @lru_cache(maxsize=1000)
-def assigned_in_modules(source: str) -> frozenset[tuple[str, str]]:
-    """Each module and name in it that is given a value, as by `random.seed = 5`."""
-    nodes = [*ast.walk(tree)] if (tree := parsed(source)) else []
-    imported = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
-    modules, found = {alias.asname or alias.name: alias.name for alias in imported}, set()
-    for node in nodes:
+def assigned_in_modules(source: str) -> frozenset[str]:
+    """The full, dotted names that it assigns to in what it imports, as by `random.seed = 5`."""
+    imported, targets = dict[str, str](), []
+    for node in ast.walk(tree) if (tree := parsed(source)) else ():
         match node:
-            case ast.Attribute(ast.Name(module), name, ast.Store() | ast.Del()) if (
-                module in modules
+            case ast.Import(names):
+                imported |= {a.asname: a.name for a in names if a.asname}
+                imported |= {(top := a.name.partition(".")[0]): top for a in names if not a.asname}
+            case ast.ImportFrom(module, names):
+                imported |= {a.asname or a.name: f"{module}.{a.name}" for a in names}
+            case ast.Attribute(owner, name, ast.Store() | ast.Del()) | ast.Call(
+                ast.Name("setattr"), [owner, ast.Constant(str(name)), _]
             ):
-                found.add((modules[module], name))
-    return frozenset(found)
+                targets.append(f"{ast.unparse(owner)}.{name}".split(".", 1))
+    return frozenset(f"{imported[first]}.{rest}" for first, rest in targets if first in imported)
 
 
 def needed_by(name: str, files: Mapping[str, str]) -> list[str]:

@@ -1,6 +1,6 @@
 """For a Python with no terminal: there cls, pause and breakpoint() do nothing, and do no harm."""
 
-import builtins
+import io
 import os
 import re
 import subprocess
@@ -19,7 +19,13 @@ def do_without_a_terminal() -> None:
         subprocess.run, lambda args: subprocess.CompletedProcess(args, 0)
     )
     sys.breakpointhook = lambda *args, **kwargs: None  # a run that is shown sets its own
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # these would close stdin for the next run
+
+
+def renew_streams(sink: Any, keyboard: bool = False) -> None:
+    """For each run, since the last may have closed or replaced them. Even exit() does."""
+    sys.stdout = sys.stderr = io.TextIOWrapper(sink, "utf-8", "replace", "\n", write_through=True)
+    if not keyboard:
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
 
 
 def _but_for_the_screen(start: Callable[..., Any], done: Callable[[Any], Any]) -> Any:

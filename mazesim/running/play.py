@@ -62,7 +62,8 @@ class Play(Observer):
         is_known = last and last.moments[0].calls and last.moments[0].calls[-1].line == line
         if line and not is_known and frames.OwnFiles(self.record.sources).keep(line.file):
             self.record.last = Window.of_line(line)
-        remark = self._referee.summary() if self._referee else ""
+        has_raised = self.player.ending.outcome == Outcome.ERROR  # its hint must follow its words
+        remark = self._referee.summary() if self._referee and not has_raised else ""
         return endings.result_of(self.player, solver_name(self.solver), remark, self._loaded)
 
     def play(self, module: ModuleType) -> None:

@@ -4,7 +4,7 @@ import linecache
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -77,7 +77,8 @@ def _as_a_script(solver: SolverFile) -> Iterator[None]:
         yield
     finally:
         for mend in menders:
-            mend()
+            with suppress(AttributeError, TypeError):  # the solver did not assign it, or could not
+                mend()
         sys.argv, sys.dont_write_bytecode = usual
         if str(folder) in sys.path:
             sys.path.remove(str(folder))
@@ -88,16 +89,19 @@ def _as_a_script(solver: SolverFile) -> Iterator[None]:
         sys.modules.update(hidden)
 
 
-def _menders(texts: dict[str, str]) -> Iterator[Callable[[], object]]:
+def _menders(texts: Mapping[str, str]) -> Iterator[Callable[[], object]]:
     """A slip such as `random.seed = 5` must not spoil the runs that come after it."""
-    for module, name in {each for text in texts.values() for each in assigned_in_modules(text)}:
-        if module in sys.stdlib_module_names and f"{module}.py" not in texts:
-            with suppress(ImportError):
-                space = vars(import_module(module))
-                if name in space:
-                    yield partial(space.update, {name: space[name]})
+    for dotted in {each for text in texts.values() for each in assigned_in_modules(text)}:
+        top, (path, _, name) = dotted.partition(".")[0], dotted.rpartition(".")
+        is_standard = top in sys.stdlib_module_names and f"{top}.py" not in texts
+        # A stream that was replaced may be closed by now, so the hosts make new ones.
+        if is_standard and not dotted.startswith("sys.std"):
+            with suppress(Exception):  # the run will say what is wrong with it
+                own = vars(owner := import_module("pkgutil").resolve_name(path))
+                if name in own:
+                    yield partial(setattr, owner, name, own[name])
                 else:
-                    yield partial(space.pop, name, None)
+                    yield partial(delattr, owner, name)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import math
+import os
 import random
 import sys
 import threading
@@ -134,10 +135,14 @@ def test_a_run_leaves_the_callers_random_numbers_as_they_were():
 
 
 def test_what_a_solver_assigns_in_a_standard_module_lasts_only_for_its_run(tmp_path):
-    (tmp_path / "slips.py").write_text("import random as r\nr.seed = 5\ndel r.choice")
+    (tmp_path / "slips.py").write_text(
+        "import os.path, random as r\nfrom queue import Queue\nQueue().put(r.choice([1]))\n"
+        "r.seed = Queue.put = os.path.exists = 5\ndel r.choice\nsetattr(r, 'uniform', 5)"
+    )
     body = "math.pi = math.three = 3\nsys.path = [*sys.path]\nMove(math.pi - 2)"
     solver = solver_file(tmp_path / "s.py", body, "import math, slips, sys\n")
     assert [mazesim.run(MAZE, solver).moves for _ in range(2)] == [1, 1]
+    assert callable(os.path.exists) and random.uniform(1, 1) == 1
     assert math.pi > 3.14 and not hasattr(math, "three") and str(tmp_path) not in sys.path
 
 
@@ -159,6 +164,14 @@ def test_in_russian_a_gettext_beside_the_solver_is_not_in_the_way(tmp_path, russ
     (tmp_path / "gettext.py").write_text("")
     solver = solver_file(tmp_path / "s.py", "Move(1); Move(1)\n1 / 0", "import gettext\n")
     assert "s.py, строка 5: ZeroDivisionError" in mazesim.run(MAZE, solver).message
+
+
+def test_the_budget_does_not_come_between_an_error_and_its_hint(tmp_path):
+    def says_it(body):
+        solver = solver_file(tmp_path / "s.py", body)
+        return "Within the budget" in mazesim.run(MAZE, solver, strict=True).message
+
+    assert says_it("Move(1)") and not says_it("Move(1)\n1 / 0")
 
 
 def test_a_verdict_that_was_kept_speaks_the_language_of_now(tmp_path):

@@ -138,6 +138,13 @@ def forge(change, dumps=json.dumps):
 """
 
 
+def test_each_run_has_streams_of_its_own(sandbox):
+    wraps = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nsys.stdin.close()"
+    uses = "print('я', sys.stdin.read())"
+    results = played(sandbox, [wraps, wraps, "sys.stdout.close()", uses], "import io, sys\n")
+    assert [result.outcome for result in results] == ["gave_up"] * 4
+
+
 def test_a_forged_message_gains_nothing(sandbox):
     def forging(change, then="pass"):
         return f"def change(message, record, result):\n    {change}\nforge(change)\n{then}"

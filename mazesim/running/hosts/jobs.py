@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -21,6 +20,7 @@ from mazesim.language.privacy import without_folders
 from mazesim.running.habits import no_sleep
 from mazesim.running.hosts.guard import Guard
 from mazesim.running.hosts.messages import Began, Ended, Files, Job, News, Refused, packed
+from mazesim.running.no_terminal import renew_streams
 from mazesim.running.play import Play
 from mazesim.running.process_state import load_all_parts
 from mazesim.running.solver import Solver, SolverFile, find_solver
@@ -37,9 +37,9 @@ class UnsentPrints(io.RawIOBase):
     def __init__(self, is_wanted: bool, wait: Callable[[], object] | None = None) -> None:
         self._unsent: deque[bytes] = deque(maxlen=None if is_wanted else 0)
         self._bytes, self._wait = 0, wait if is_wanted else None
-        sink: Any = self
-        text = io.TextIOWrapper(sink, "utf-8", "replace", "\n", write_through=True)
-        sys.stdout = sys.stderr = text
+
+    def close(self) -> None:
+        """It outlives each run's streams."""
 
     def writable(self) -> bool:
         return True
@@ -70,6 +70,7 @@ def serve(
     printed: UnsentPrints,
     new_play: Callable[[Maze, Solver, Watcher], Play],
     folder: Path | None,
+    keyboard: bool = False,
 ) -> NoReturn:
     """With a folder, it plays the solvers in there, and as in grading."""
     if folder:
@@ -82,6 +83,7 @@ def serve(
 
     def play_one(job: Job) -> None:
         choice.ask_for(job.language)
+        renew_streams(printed, keyboard)
         sent = Progress()
 
         def news() -> News:

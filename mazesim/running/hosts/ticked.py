@@ -4,6 +4,8 @@ JavaScript sends Python a signal many times a second. Its handler does what a wa
 elsewhere. Only one long calculation inside C keeps it out, and JavaScript then ends that Python.
 """
 
+import io
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from mazesim.running.hosts.journal import EXACT_BEATS, Tell, entry
 from mazesim.running.hosts.watchdog import Watchdog, most_silence
 from mazesim.running.inspection import frames
 from mazesim.running.inspection.threads_and_hooks import harmless_hooks
+from mazesim.running.no_terminal import renew_streams
 from mazesim.running.play import Play
 from mazesim.running.process_state import load_all_parts
 from mazesim.running.solver import Solver
@@ -96,6 +99,7 @@ class TickedHost:
         listen(tick_signal)
 
     def __call__(self, maze: Maze, solver: Solver, watcher: Watcher) -> Result:
+        renew_streams(io.FileIO(os.devnull, "w"))  # the record has what it prints
         return _PagePlay(maze, solver, watcher, self).result()
 
 

@@ -62,7 +62,7 @@ def serve(
     os.chdir(folder)
     shared.open()
     with suppress(EOFError, OSError):  # the host is gone
-        jobs.serve(pipe.recv, send, printed, new_play, folder if is_graded else None)
+        jobs.serve(pipe.recv, send, printed, new_play, folder if is_graded else None, keyboard)
     os._exit(0)
 
 
