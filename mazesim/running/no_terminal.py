@@ -1,6 +1,5 @@
 """For a Python with no terminal: there cls, pause and breakpoint() do nothing, and do no harm."""
 
-import io
 import os
 import re
 import subprocess
@@ -19,13 +18,6 @@ def do_without_a_terminal() -> None:
         subprocess.run, lambda args: subprocess.CompletedProcess(args, 0)
     )
     sys.breakpointhook = lambda *args, **kwargs: None  # a run that is shown sets its own
-
-
-def renew_streams(sink: Any, keyboard: bool = False) -> None:
-    """For each run, since the last may have closed or replaced them. Even exit() does."""
-    sys.stdout = sys.stderr = io.TextIOWrapper(sink, "utf-8", "replace", "\n", write_through=True)
-    if not keyboard:
-        sys.stdin = io.TextIOWrapper(io.BytesIO())
 
 
 def _but_for_the_screen(start: Callable[..., Any], done: Callable[[Any], Any]) -> Any:

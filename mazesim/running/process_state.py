@@ -1,5 +1,6 @@
 """What a run borrows from the whole process, and gives back."""
 
+import io
 import linecache
 import random
 import sys
@@ -11,6 +12,7 @@ from functools import partial
 from importlib import import_module
 from itertools import count
 from types import ModuleType
+from typing import Any
 
 from mazesim.core.board import OPEN
 from mazesim.core.engine import Player
@@ -33,6 +35,13 @@ def load_all_parts() -> None:
     """A plain, good run needs none of these. Load them early where loading late could go wrong."""
     for part in ("hints.exceptions", "referee.referee", "tracing.recorder"):
         import_module(f"mazesim.running.{part}")
+
+
+def renew_streams(sink: Any, keyboard: bool = False) -> None:
+    """For each run, since the last may have closed or replaced them. Even exit() does."""
+    sys.stdout = sys.stderr = io.TextIOWrapper(sink, "utf-8", "replace", "\n", write_through=True)
+    if not keyboard:
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
 
 
 @contextmanager

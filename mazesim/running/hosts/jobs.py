@@ -20,9 +20,8 @@ from mazesim.language.privacy import without_folders
 from mazesim.running.habits import no_sleep
 from mazesim.running.hosts.guard import Guard
 from mazesim.running.hosts.messages import Began, Ended, Files, Job, News, Refused, packed
-from mazesim.running.no_terminal import renew_streams
 from mazesim.running.play import Play
-from mazesim.running.process_state import load_all_parts
+from mazesim.running.process_state import load_all_parts, renew_streams
 from mazesim.running.solver import Solver, SolverFile, find_solver
 from mazesim.running.watching import Watcher
 

@@ -20,9 +20,8 @@ from mazesim.running.hosts.journal import EXACT_BEATS, Tell, entry
 from mazesim.running.hosts.watchdog import Watchdog, most_silence
 from mazesim.running.inspection import frames
 from mazesim.running.inspection.threads_and_hooks import harmless_hooks
-from mazesim.running.no_terminal import renew_streams
 from mazesim.running.play import Play
-from mazesim.running.process_state import load_all_parts
+from mazesim.running.process_state import load_all_parts, renew_streams
 from mazesim.running.solver import Solver
 from mazesim.running.watching import Watcher
 
