@@ -1,6 +1,5 @@
 """The pages are made once. Each start of Python in one takes seconds, so most tests share a tab."""
 
-import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,7 +9,7 @@ import pytest
 from mazesim.browser import build
 from mazesim.browser.contents import contents_of
 from mazesim.course import starter
-from tests.support.browser import chromium
+from tests.support.browser import chromium, without_python
 from tests.support.making import ROOT
 from tests.support.pupil_at_a_page import Pupil
 
@@ -41,8 +40,7 @@ def site(third_party_files, tmp_path_factory):
     starter.create(folder / "course", with_course=True)
     for name, workbook in (("starter", None), ("course", folder / "course/course.xlsm")):
         (folder / f"{name}.html").write_bytes(made := build.page(contents_of(workbook)))
-        light = re.sub(rb'(id="runtime"[^>]*>)[^<]*', rb"\1", made)
-        (folder / f"light-{name}.html").write_bytes(light)
+        (folder / f"light-{name}.html").write_bytes(without_python(made))
     return folder
 
 

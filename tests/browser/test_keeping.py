@@ -9,6 +9,7 @@ from mazesim.browser import build
 from mazesim.browser.contents import contents_of
 from mazesim.browser.opening import open_file
 from mazesim.browser.sheet import Sheet
+from tests.support.browser import without_python
 from tests.support.making import ROOT, SPIRAL, eventually
 
 STORED = Path(__file__).with_name("stored-by-format-2.json")
@@ -34,7 +35,7 @@ def test_each_person_has_their_own_work_and_name(visit):
 
 def test_what_a_released_page_stored_opens_whole(visit, site, tmp_path):
     contents = contents_of(ROOT / "tests/workbook/format-2/course-saved-in-calc.xlsm")
-    light = re.sub(rb'(id="runtime"[^>]*>)[^<]*', rb"\1", build.page(contents))
+    light = without_python(build.page(contents))
     (path := tmp_path / "page.html").write_bytes(light)
     pupil = visit(path.as_uri(), None)
     pupil.page.evaluate(

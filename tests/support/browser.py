@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -16,3 +17,10 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser
         browser.close()
+
+
+def without_python(page):
+    """Far quicker to open, for a test that runs no solver."""
+    light = re.sub(rb'(?s)(id="runtime"[^>]*>).*?(?=</)', rb"\1", page)
+    assert len(light) < 1_000_000
+    return light
