@@ -23,7 +23,7 @@ const hasBreakpoint = (line) => line.gutterClass === "breakpoint";
 class Editor {
   // It calls `marked` when a breakpoint is set or taken off.
   constructor(work, marked) {
-    Object.assign(this, { work, documents: new Map(), name: null, undoMarks: [], marked: null });
+    Object.assign(this, { work, documents: new Map(), name: null, undoMarks: [], followed: null });
     this.box = CodeMirror(byId("editor"), {
       lineNumbers: true, lineWrapping: true, indentUnit: 4, matchBrackets: true, autoCloseBrackets: true,
       extraKeys: EDITOR_KEYS, screenReaderLabel: tr("Python code. To leave it, press Escape and then Tab."),
@@ -39,8 +39,8 @@ class Editor {
     this.box.on("renderLine", hangWhenWrapped);
     byId("file").addEventListener("change", ({ target }) => this.choose(target.value));
     // The page does not follow a mark. On a phone, a run would push its own buttons out of sight.
-    this.box.on("scrollCursorIntoView", (box, event) => this.marked && event.preventDefault());
-    for (const kind of ["wheel", "pointerdown", "keydown"]) byId("editor").addEventListener(kind, () => (this.marked = null), { passive: true });
+    this.box.on("scrollCursorIntoView", (box, event) => this.followed && event.preventDefault());
+    for (const kind of ["wheel", "pointerdown", "keydown"]) byId("editor").addEventListener(kind, () => (this.followed = null), { passive: true });
     new ResizeObserver(() => {
       this.box.setSize();
       this.showMark();
@@ -119,7 +119,7 @@ class Editor {
         const widget = this.box.addLineWidget(line, element("div", message, "fault"));
         this.undoMarks.push(() => widget.clear());
       }
-      this.marked = line; // it is kept in view, until the user turns to the editor
+      this.followed = line; // it is kept in view, until the user turns to the editor
       this.box.scrollIntoView({ line: line.lineNo(), ch: 0 }, 24);
     });
     if (message) this.showMark();
@@ -127,11 +127,11 @@ class Editor {
 
   // A line's height includes its message. If they do not both fit, the top is shown.
   showMark() {
-    const { box, marked } = this;
-    if (!marked || box.getLineHandle(marked.lineNo() ?? -1) !== marked) return;
-    box.scrollIntoView({ line: marked.lineNo(), ch: 0 }, 24); // which draws it, and so measures it
-    const top = box.heightAtLine(marked, "local");
-    box.scrollIntoView({ left: 0, right: 0, top, bottom: top + marked.height });
+    const { box, followed } = this;
+    if (!followed || box.getLineHandle(followed.lineNo() ?? -1) !== followed) return;
+    box.scrollIntoView({ line: followed.lineNo(), ch: 0 }, 24); // which draws it, and so measures it
+    const top = box.heightAtLine(followed, "local");
+    box.scrollIntoView({ left: 0, right: 0, top, bottom: top + followed.height });
   }
 
   tint(number, className) {
@@ -141,7 +141,7 @@ class Editor {
   }
 
   unmark() {
-    this.marked = null;
+    this.followed = null;
     for (const undo of this.undoMarks.splice(0)) undo();
   }
 

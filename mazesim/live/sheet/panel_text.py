@@ -91,7 +91,7 @@ def _reply(reply: Reply) -> str:
 
 def _variables(shown: Shown) -> Iterator[str]:
     """The innermost call, then the globals, then the calls that wait."""
-    moment, before, values = shown
+    moment, _, values = shown
 
     def listed(title: str, place: int, earlier: int | None) -> list[str]:
         old = dict(values[place if earlier is None else earlier].parts)
@@ -105,15 +105,24 @@ def _variables(shown: Shown) -> Iterator[str]:
             title = tr("Called from {name}, line {line}", name=name, line=call.line.number)
             yield from listed(title, call.variables, None)
             continue
-        calls = before.calls if before else ()
+        own, shared = _as_they_were(shown)
         if values[call.variables].parts:
-            waited_for = before.depth - moment.depth if before else -1
-            was = calls[-1 - waited_for].variables if 0 <= waited_for < len(calls) else None
-            earlier = was if was is not None and values[was].text == name else None
-            yield from listed(tr("Variables of {name}", name=name), call.variables, earlier)
+            yield from listed(tr("Variables of {name}", name=name), call.variables, own)
         if values[call.shared].parts:
-            earlier = next((it.shared for it in calls if it.line.file == call.line.file), None)
-            yield from listed(tr("Globals"), call.shared, earlier)
+            yield from listed(tr("Globals"), call.shared, shared)
+
+
+def _as_they_were(shown: Shown) -> tuple[int | None, int | None]:
+    """The innermost call's variables and globals a moment before, when it may have waited."""
+    moment, before, values = shown
+    call, own, shared = moment.calls[-1], None, None
+    if before:
+        for depth, was in enumerate(before.calls, before.depth - len(before.calls) + 1):
+            if depth == moment.depth and values[was.variables].text == values[call.variables].text:
+                own = was.variables
+            if shared is None and was.line.file == call.line.file:
+                shared = was.shared
+    return own, shared
 
 
 def _printed(record: Record, beat: int, moment: Moment | None) -> list[str]:

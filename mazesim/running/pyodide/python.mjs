@@ -22,7 +22,7 @@ function install(files, disk, folder) {
 
 // Python frees a chain of objects by recursion, and puts off the rest when its own stack is nearly full.
 // In wasm, freeing takes none of that stack, so 2,000 links would overflow the browser's. This makes each
-// link take a sixteenth of what is left. JavaScript would be too slow here, so it is this, by wat2wasm:
+// link take a sixteenth of what is left. It runs at each freeing, so it is in wasm too. By wat2wasm:
 //   (import "" "f" (func $free (param i32))) (import "" "s" (global $at (mut i32))) (import "" "e" (global $end i32))
 //   (func (export "g") (param $object i32) (local $was i32)
 //     global.get $at  local.tee $was  local.get $was  global.get $end  i32.sub
