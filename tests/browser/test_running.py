@@ -268,6 +268,7 @@ def test_the_legend_names_what_the_message_points_at_only_at_the_end(in_spiral):
     in_spiral.write_body("Move(dRight)")
     in_spiral.run()
     assert "the opening never tried" in in_spiral.page.inner_text("#legend")
+    assert "trail" not in in_spiral.page.inner_text("#legend")  # or the cell's words have no room
     in_spiral.press("Back")
     assert "the opening never tried" not in in_spiral.page.inner_text("#legend")
 
