@@ -264,8 +264,9 @@ def axe(third_party_files):
     return AXE.read("axe.min.js").decode()
 
 
-def test_an_automated_check_of_accessibility_finds_nothing_serious(visit, axe):
-    pupil = visit("light-course.html", None)
+@pytest.mark.parametrize(("name", "width"), [("course", 1366), ("starter", 390)])
+def test_an_automated_check_of_accessibility_finds_nothing_serious(visit, axe, name, width):
+    pupil = visit(f"light-{name}.html", None, viewport={"width": width, "height": 768})
     pupil.page.evaluate(axe)
     for press in ("", "Go on without a name", "New sheet", "Settings", "Cancel", "Help"):
         if press:

@@ -28,6 +28,8 @@ class Editor {
       lineNumbers: true, lineWrapping: true, indentUnit: 4, matchBrackets: true, autoCloseBrackets: true,
       extraKeys: EDITOR_KEYS, screenReaderLabel: tr("Python code. To leave it, press Escape and then Tab."),
     });
+    // The keys can then scroll it without moving the caret.
+    Object.assign(this.box.getScrollerElement(), { tabIndex: 0, role: "group", ariaLabel: tr("Code") });
     this.box.on("changes", () => {
       if (work.files.has(this.name)) work.writeFile(this.name, this.box.getValue());
       this.unmark(); // the lines may have moved
